@@ -1,0 +1,13 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty data folder, so that no test sees what the user has installed."""
+    folder = tmp_path / "mundart-home"
+    monkeypatch.setenv("MUNDART_HOME", str(folder))
+    return folder
