@@ -1,0 +1,54 @@
+"""Keep the docs' tables equal to the measured results.
+
+A benchmark calls `save`. A doc marks a table's place with `<!-- table: RESULT.TABLE -->` and
+`<!-- /table -->`. Run this file to fill the places again.
+"""
+
+import json
+import os
+import platform
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+RESULTS = ROOT / "benchmarks" / "results"
+PLACE = re.compile(r"(<!-- table: ([\w-]+)\.([\w-]+) -->\n).*?(<!-- /table -->)", re.DOTALL)
+
+
+def save(name: str, tables: dict[str, list[dict]]) -> None:
+    """Store tables, each a list of rows from column name to cell, and update the docs."""
+    machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+    RESULTS.mkdir(exist_ok=True)
+    content = json.dumps({"machine": machine, "tables": tables}, indent=1, ensure_ascii=False)
+    (RESULTS / f"{name}.json").write_text(content + "\n", encoding="utf-8")
+    for rows in tables.values():
+        print(markdown(rows))
+    update_docs()
+
+
+def markdown(rows: list[dict]) -> str:
+    lines = [list(rows[0]), ["---"] * len(rows[0]), *(row.values() for row in rows)]
+    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+
+
+def filled(doc: str) -> str:
+    def fill(place: re.Match) -> str:
+        result = json.loads((RESULTS / f"{place[2]}.json").read_text(encoding="utf-8"))
+        return place[1] + markdown(result["tables"][place[3]]) + place[4]
+
+    return PLACE.sub(fill, doc)
+
+
+def docs() -> list[Path]:
+    return [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def update_docs() -> None:
+    for path in docs():
+        before = path.read_text(encoding="utf-8")
+        if (after := filled(before)) != before:
+            path.write_text(after, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    update_docs()
