@@ -31,10 +31,22 @@ def markdown(rows: list[dict]) -> str:
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
+def table(result: str, name: str) -> list[dict]:
+    if result != "ledger":
+        return json.loads((RESULTS / f"{result}.json").read_bytes())["tables"][name]
+    return [
+        {
+            "source": source,
+            "by": entry["by"],
+            "licence": entry["license"] + ("" if entry["license_seen_at_publisher"] else "\\*"),
+        }
+        for source, entry in json.loads((ROOT / "data" / "sources.json").read_bytes()).items()
+    ]
+
+
 def filled(doc: str) -> str:
     def fill(place: re.Match) -> str:
-        result = json.loads((RESULTS / f"{place[2]}.json").read_text(encoding="utf-8"))
-        return place[1] + markdown(result["tables"][place[3]]) + place[4]
+        return place[1] + markdown(table(place[2], place[3])) + place[4]
 
     return PLACE.sub(fill, doc)
 
