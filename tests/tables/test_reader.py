@@ -1,0 +1,166 @@
+"""Files as people save them give the clean file's rows, or an error by line."""
+
+import csv
+import gzip
+import io
+import pickle
+import random
+import sys
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from mundart.errors import DataError
+from mundart.tables import open_table, text_column
+
+ROWS = [["007", "Grüezi, wie gaht’s?"], ["008", "Es Chäschüechli für 5 €"]]
+SWISS = "id;text\r\n" + "".join(f"{number};{text}\r\n" for number, text in ROWS)
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(content, name="t.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+def read(path, **options):
+    with open_table(path, **options) as table:
+        return table, [pickle.loads(pickle.dumps(block)).parse() for block in table.blocks]
+
+
+def cells(path, **options):
+    return [rows.values(i) for rows in read(path, **options)[1] for i in range(len(rows))]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"]
+)
+def test_umlauts_survive(save, encoding, pack):
+    assert cells(save(pack(SWISS.encode(encoding)))) == ROWS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("word", ["ä", "Öl", "Café", "süß", "«Grüessech»"])
+@pytest.mark.parametrize("before", [0, 50_000])
+def test_a_lone_umlaut_survives_however_late(save, encoding, word, before):
+    path = save(("hoi\n" * before + word).encode(encoding), "t.txt")
+    assert cells(path, block_bytes=1000)[-1] == [word]
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ("Grüezi\n".encode() + b"ho\xffi\n", 2),
+        (b"ho\xe4i\n" + "Grüezi\n".encode(), 1),
+        ("Grüezi\n".encode() * 9000 + b"\xfc\n", 9001),
+        (b"\xfc\n" * 9000 + "Grüezi\n".encode(), 9001),
+        ("hoi\nGrüezi\n".encode("mac_roman"), 2),
+        ("привет\n".encode() + b"\xe4\n", 2),
+    ],
+    ids=["bad byte", "bad byte first", "late bad byte", "late UTF-8", "Mac Roman", "Cyrillic"],
+)
+def test_bytes_that_would_be_garbled_are_an_error(save, content, line):
+    with pytest.raises(DataError, match=rf"t\.txt, line {line}: .*UTF-8"):
+        read(save(content, "t.txt"), block_bytes=1000)
+
+
+def test_titles_and_empty_rows_are_counted(save):
+    table, (rows,) = read(save("sep=;\nUmfrage, Mai;\n;\n" + SWISS + "\n;\n"))
+    assert (table.title_rows, table.empty_rows, rows.empty) == (1, 1, 2)
+    assert (rows.records, rows.lines) == (ROWS, [5, 6])
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("text\nHoi, du\nSali, du\n", [["Hoi, du"], ["Sali, du"]]),
+        ('Spruch\nHoi, du\n"Sali; du"\n', [["Hoi, du"], ["Sali; du"]]),
+        ("typ,spruch\ntext,Hoi\n", [["text", "Hoi"]]),
+        (",spruch\n0,Hoi\n", [["0", "Hoi"]]),
+        ('id\ttext\n1\t"Hoi" seit er\n', [["1", '"Hoi" seit er']]),
+        ('id,text\n1,5" Zoll\n2,"a\nb"', [["1", '5" Zoll'], ["2", "a\nb"]]),
+        pytest.param("id,text\n1," + "ä" * 300_000, [["1", "ä" * 300_000]], id="long"),
+    ],
+)
+def test_no_row_is_lost(save, content, expected):
+    assert cells(save(content)) == expected
+
+
+@pytest.mark.parametrize("broken", ['2,"Hoi', "2,Hoi,du", "2", '2,"Hoi\n3,"Sali"'])
+def test_a_broken_row_is_reported_by_line(save, broken):
+    with pytest.raises(DataError, match=r"t\.csv, line 4: "):
+        read(save(f'id,text\n1,"a\nb"\n{broken}\n4,Tschau\n'))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_written_table_reads_back_with_its_lines(save, seed, monkeypatch):
+    monkeypatch.setattr("mundart.tables.delimited.SAMPLE_BYTES", 1)
+    rng = random.Random(seed)
+    bits = ["ä", "Grüezi", "007", " ", ",", ";", "\t", '"', "\n", "\r\n"]
+    rows = [[str(i), "".join(rng.choices(bits, k=rng.randrange(6)))] for i in range(900)]
+    out, lines = io.StringIO(), []
+    writer = csv.writer(out, delimiter=rng.choice(",;\t"))
+    writer.writerow(["id", "text"])
+    for row in rows:
+        lines.append(out.getvalue().count("\n") + 1)
+        writer.writerow(row)
+    path = save(out.getvalue().encode(rng.choice(["utf-8", "cp1252", "utf-16"])))
+    _, blocks = read(path, block_bytes=rng.randrange(1, 40) * 2)
+    assert [row for block in blocks for row in block.records] == rows
+    assert [line for block in blocks for line in block.lines] == lines
+
+
+def test_json_rows_keep_their_keys_and_bytes(save):
+    raw = [b'{"text":"H\\u00e4", "n": 1.10}', '{"Text": "Jö", "x": null}'.encode()]
+    _, (rows,) = read(save(b"\r\n\r\n".join(raw) + b"\n", "t.jsonl"))
+    assert (rows.raw, rows.lines, rows.column("text")) == (raw, [1, 3], ["Hä", "Jö"])
+
+
+def test_parquet_keeps_its_types_also_from_a_pipe(tmp_path, monkeypatch):
+    data = pa.table({"n": pa.array([7], pa.int8()), "text": ["Grüezi"]})
+    pq.write_table(data, tmp_path / "t.parquet")
+    piped = io.BufferedReader(io.BytesIO((tmp_path / "t.parquet").read_bytes()))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(piped))
+    assert read("-")[1][0].records.equals(data.to_batches()[0])
+
+
+def test_a_workbook_reads_as_it_looks(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Umfrage"], [], ["Nr", "Text"], [7, "Grüezi"], [], [8]):
+        book.active.append(row)
+    book.active["A4"].number_format = "000"
+    book.save(tmp_path / "t.xlsx")
+    table, (rows,) = read(tmp_path / "t.xlsx")
+    assert (table.title_rows, rows.lines) == (1, [4, 6])
+    assert rows.records == [["007", "Grüezi"], [8, None]]
+    with pytest.raises(DataError, match="limit"):
+        read(tmp_path / "t.xlsx", limit=1000)
+
+
+def test_what_unpacks_past_the_limit_is_refused(save, tmp_path):
+    pq.write_table(pa.table({"text": ["hoi " * 100] * 1000}), tmp_path / "t.parquet")
+    for path in (tmp_path / "t.parquet", save(gzip.compress(b"hoi\n" * 99_999), "t.txt.gz")):
+        with pytest.raises(DataError, match="limit"):
+            read(path, limit=100_000)
+
+
+@pytest.mark.parametrize("name", ["t.parquet", "t.xlsx", "t.txt"])
+def test_a_damaged_file_is_named(save, name):
+    with pytest.raises(DataError, match=name):
+        read(save(gzip.compress(b"hoi")[: -4 if name == "t.txt" else None], name))
+
+
+def test_the_text_column_is_the_clear_one_or_an_error(save):
+    with open_table(save("Nr,Ort,Spruch\n1,Bern,Das isch mer aber glych\n")) as table:
+        assert (text_column(table), text_column(table, "ort")) == ("Spruch", "Ort")
+        assert len(next(table.blocks).parse()) == 1
+    for content, cause in [("a,b\nHoi du,Sali du\n", '"a", "b"'), ("text,text\na,b\n", "rename")]:
+        with open_table(save(content)) as table, pytest.raises(DataError, match=cause):
+            text_column(table)
