@@ -49,6 +49,7 @@ def test_a_dialect_word_gets_its_german_form(word, de):
         ("i ha hunger", 0, "ich"),
         ("si wohnt i de Stadt", 2, "in"),
         ("mer händ Ferie", 0, "wir"),
+        ("i ga itz ids Bett", 1, "gehe"),
         ("das gfallt mer guet", 2, "mir"),
         ("si isch geschter cho", 3, "gekommen"),
         ("si cha morn cho", 3, "kommen"),
