@@ -37,6 +37,13 @@ def first_of_each_group(rows: list[dict]) -> Task:
     return Task(list(first.values()), [row for row in rows if first[row["group"]] is not row])
 
 
+def strangers(rows: list[dict]) -> Task:
+    """Half the groups stored and the other half asked, so that every match is a false one."""
+    memory = Task(rows, rows).halved().memory
+    groups = {row["group"] for row in memory}
+    return Task(memory, [row for row in rows if row["group"] not in groups])
+
+
 def tasks(corpus: Path, part: str) -> dict[str, Task]:
     news = read(corpus, f"ntrex.{part}")
     zurich = [row for row in news if row["dialect"] == "ZH"]

@@ -56,3 +56,17 @@ def test_a_missing_file_is_named():
     done = mundart("eval", "nowhere.jsonl")
     assert done.returncode == 1
     assert "nowhere.jsonl" in done.stderr
+
+
+def test_align_uses_the_users_pairs(tmp_path):
+    path = tmp_path / "mine.csv"
+    path.write_text('gsw;de\nMis Meersäuli hät Hunger;"Mein Tier\nhat Hunger"\n', "cp1252")
+    (line,) = mundart("align", "--pairs", path, "mis meersöili het hunger").stdout.splitlines()
+    assert line.startswith("Mein Tier hat Hunger\t")
+    assert "mine.csv" in line
+
+
+def test_hints_stand_beside_their_words():
+    assert mundart("hints", "chunsch hüt").stdout == "chunsch → kommst\thüt → heute\n"
+    (hint,) = json.loads(mundart("hints", "--json", stdin="öppis").stdout)["hints"]
+    assert (hint["start"], hint["end"], hint["de"]) == (0, 5, "etwas")

@@ -102,3 +102,14 @@ def test_a_space_keeps_serving_when_the_hub_refuses(phrase):
     with serve_hub({}, "refuse") as hub, serving(HF_ENDPOINT=hub, **ON_A_SPACE) as server:
         eventually(lambda: "refused" in server.log())
         assert Client(server.url).predict(phrase["gsw"], api_name="/predict")[1] == phrase["de"]
+
+
+def test_analyze_gives_all_that_the_page_shows(client, phrase):
+    text = f"{phrase['gsw']}\nWe will see each other again next weekend."
+    found = client.predict(text, api_name="/analyze")
+    assert [span["label"] for span in found["spans"]] == ["gsw", "other"]
+    first, second = found["sentences"]
+    assert (first["match"]["de"], first["match"]["license"]) == (phrase["de"], "CC-BY-SA-4.0")
+    assert second["match"] is None
+    assert found["hints"][-1]["end"] <= found["spans"][0]["end"]
+    assert all(text[word["start"] : word["end"]] == word["word"] for word in found["evidence"])

@@ -1,0 +1,125 @@
+"""Score and time the sentence lookup beside its rivals: python benchmarks/lookup.py CORPUS"""
+
+import gzip
+import json
+import random
+import resource
+import sys
+import time
+from pathlib import Path
+
+from rapidfuzz import fuzz, process
+
+import report
+from lookup_protocol import Task, floor_for_precision, read, strangers, tasks
+from mundart import Memory
+
+SHORT_WORDS = 10
+
+
+def memory_of(task: Task, method: str) -> Memory:
+    return Memory.from_pairs([(row["gsw"], row["group"]) for row in task.memory], method)
+
+
+def answers(task: Task, method: str) -> list[tuple[float, bool]]:
+    """Each query's best similarity, and whether that pair is the right one."""
+    if method == "RapidFuzz":
+        stored = [row["gsw"] for row in task.memory]
+        found = [process.extractOne(row["gsw"], stored, scorer=fuzz.ratio) for row in task.queries]
+        best = [(score, task.memory[at]["group"]) for _, score, at in found]
+    else:
+        memory = memory_of(task, method)
+        best = [(m.similarity, m.de) for row in task.queries for m in memory.nearest(row["gsw"], 1)]
+    return [(s, group == row["group"]) for (s, group), row in zip(best, task.queries, strict=True)]
+
+
+def ranking(corpus: Path) -> list[dict]:
+    table = []
+    for name, task in tasks(corpus, "dev").items():
+        half = task.halved()
+        for method in ("spelling", "jaccard", "RapidFuzz"):
+            errors = sum(not right for _, right in answers(task, method))
+            _, found = floor_for_precision(answers(half, method))
+            table.append(
+                {
+                    "set": name,
+                    "method": method,
+                    "top-1": f"{1 - errors / len(task.queries):.4f}",
+                    "errors": errors,
+                    "recall": f"{found / half.answerable():.3f}",
+                }
+            )
+    return table
+
+
+def at_the_floor(corpus: Path) -> list[dict]:
+    sets = {name: task.halved() for name, task in tasks(corpus, "dev").items()}
+    news = sets["ntrex"]
+    short = [row for row in news.queries if len(row["gsw"].split()) <= SHORT_WORDS]
+    sets[f"ntrex, up to {SHORT_WORDS} words"] = Task(news.memory, short)
+    for name in ("tatoeba", "xsid"):
+        sets[f"{name}, none stored"] = strangers(read(corpus, f"{name}.dev"))
+    table = []
+    for name, task in sets.items():
+        memory = memory_of(task, "spelling")
+        matches = [(memory.align(row["gsw"]), row["group"]) for row in task.queries]
+        shown = [match.de == group for match, group in matches if match]
+        stored = task.answerable()
+        table.append(
+            {
+                "set": name,
+                "queries": len(task.queries),
+                "found": f"{sum(shown) / stored:.1%}" if stored else "–",
+                "shown": len(shown),
+                "of them wrong": len(shown) - sum(shown),
+            }
+        )
+    return table
+
+
+def speed(corpus: Path) -> list[dict]:
+    with gzip.open(corpus / "train" / "chmk.jsonl.gz") as lines:
+        books = [json.loads(line)["text"] for line in lines]
+    rng = random.Random(0)
+    news = tasks(corpus, "dev")["ntrex"]
+    wenker = tasks(corpus, "dev")["wenker"]
+    known = [row["gsw"] for row in news.memory + wenker.memory[:40]]
+    queries = [row["gsw"] for task in (news, wenker) for row in rng.sample(task.queries, 50)]
+    table = []
+    for size in (100_000, 1_000_000):
+        # The books have fewer sentences than a million, so each gets a word from another.
+        more = rng.choices(books, k=size - len(known))
+        stored = known + [f"{text} {rng.choice(rng.choice(books).split())}" for text in more]
+        started = time.perf_counter()
+        memory = Memory.from_pairs((text, text) for text in stored)
+        built = time.perf_counter() - started
+        ours = per_query(memory.align, queries)
+        theirs = per_query(lambda q, s=stored: process.extractOne(q, s, scorer=fuzz.ratio), queries)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+        table.append(
+            {
+                "pairs": f"{size:,}",
+                "build, s": f"{built:.1f}",
+                "align, ms": f"{ours:.2f}",
+                "extractOne, ms": f"{theirs:.1f}",
+                "ratio": f"{theirs / ours:.0f}×",
+                "process peak, GB": f"{peak:.1f}",
+            }
+        )
+    return table
+
+
+def per_query(ask, queries: list[str]) -> float:
+    ask(queries[0])
+    started = time.perf_counter()
+    for query in queries:
+        ask(query)
+    return (time.perf_counter() - started) / len(queries) * 1000
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    report.save(
+        "lookup",
+        {"ranking": ranking(folder), "floor": at_the_floor(folder), "speed": speed(folder)},
+    )
