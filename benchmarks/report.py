@@ -41,6 +41,7 @@ def table(result: str, name: str) -> list[dict]:
             "licence": entry["license"] + ("" if entry["license_seen_at_publisher"] else "\\*"),
         }
         for source, entry in json.loads((ROOT / "data" / "sources.json").read_bytes()).items()
+        if "weight" in entry  # the others are sources of the corpus, not of training
     ]
 
 
