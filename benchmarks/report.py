@@ -8,6 +8,7 @@ import json
 import os
 import platform
 import re
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -59,8 +60,10 @@ def docs() -> list[Path]:
 def update_docs() -> None:
     for path in docs():
         before = path.read_text(encoding="utf-8")
-        if (after := filled(before)) != before:
-            path.write_text(after, encoding="utf-8")
+        # Another benchmark may not have run yet.
+        with suppress(FileNotFoundError):
+            if (after := filled(before)) != before:
+                path.write_text(after, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -51,7 +51,10 @@ def test_the_tables_in_the_docs_are_the_measured_ones(doc):
     assert report.filled(text) == text
 
 
-@pytest.mark.parametrize("doc", report.docs(), ids=lambda path: path.name)
+# The API's examples need a server, and run in web/test_server.py.
+@pytest.mark.parametrize(
+    "doc", [d for d in report.docs() if d.name != "api.md"], ids=lambda d: d.name
+)
 def test_the_library_examples_in_the_docs_run(doc, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert doctest.testfile(str(doc), module_relative=False, encoding="utf-8").failed == 0

@@ -129,7 +129,7 @@ def test_the_reference_tab_answers_and_no_text_is_left_in_the_browser(visit, phr
     expect(page.locator("#result h2")).to_be_visible()
     page.get_by_role("tab", name="Reference").click()
     page.locator("#reference-text textarea").fill(f"{phrase['gsw']} Geheimwort")
-    page.get_by_role("button", name="Submit").click()
+    page.get_by_role("button", name="Check").click()
     expect(page.locator("#reference-label h2")).to_have_text("gsw")
     expect(page.get_by_role("textbox", name="Nearest German")).to_have_value(phrase["de"])
     stored = json.dumps(page.context.storage_state(indexed_db=True))
@@ -155,6 +155,14 @@ def test_a_spreadsheet_is_tagged_and_only_its_owner_can_find_the_result(visit, s
     for listing in (folder, folder.rsplit("/", 1)[0]):
         assert httpx.get(listing).status_code == 403
     assert "umfrage" not in httpx.get(f"{server.url}/config").text + server.log()
+
+
+def test_about_has_the_plot_the_limits_and_the_credits(visit):
+    page = visit()
+    page.get_by_role("tab", name="About").press("Enter")
+    expect(page.locator("#about")).to_contain_text("Michael Scheiwiller")
+    expect(page.get_by_role("heading", name="Limits")).to_be_visible()
+    assert page.locator("#about img").evaluate("image => image.naturalWidth") > 0
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(visit, server):

@@ -1,14 +1,22 @@
 """The real app, called with the real client."""
 
+import asyncio
+import doctest
+import json
+import re
+import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
+from mcp import ClientSession
+from mcp.client.streamable_http import streamable_http_client
 
 from hub_standin import PAIRS, serve_hub, tiny_gsw_eval, write_files
-from running import eventually, mundart, serving
+from running import ROOT, eventually, mundart, serving
 
 # A Space listens on every address; a test must not.
 ON_A_SPACE = {"SPACE_ID": "someone/mundart", "GRADIO_SERVER_NAME": "127.0.0.1"}
@@ -113,3 +121,97 @@ def test_analyze_gives_all_that_the_page_shows(client, phrase):
     assert second["match"] is None
     assert found["hints"][-1]["end"] <= found["spans"][0]["end"]
     assert all(text[word["start"] : word["end"]] == word["word"] for word in found["evidence"])
+
+
+def post(server, name, *data):
+    return httpx.post(f"{server.url}/gradio_api/run/{name}", content=json.dumps({"data": data}))
+
+
+def test_only_three_endpoints_are_public(server):
+    info = httpx.get(f"{server.url}/gradio_api/info").json()
+    assert set(info["named_endpoints"]) == {"/predict", "/analyze", "/detect_many"}
+    assert not info["unnamed_endpoints"]
+
+
+@pytest.mark.parametrize("name", ["predict", "analyze", "detect_many"])
+def test_a_plain_post_and_gradio_give_the_same_answer(server, name):
+    text = "Merci für dini Hilf \ud83d " * 60
+    data = [[text, None]] if name == "detect_many" else [text]
+    # This older route goes through Gradio's own machinery.
+    theirs = httpx.post(
+        f"{server.url}/gradio_api/api/{name}",
+        content=json.dumps({"data": data}),
+        headers={"Content-Type": "application/json"},
+    )
+    assert post(server, name, *data).json()["data"] == theirs.json()["data"]
+    assert "Merci" not in server.log()
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("predict", [7], "text must be a string, not int"),
+        ("predict", ["hoi", "../data/detector.npz"], "model must be"),
+        ("predict", ["hoi", ["mundart"]], "model must be"),
+        ("analyze", [["hoi"]], "text must be a string, not list"),
+        ("analyze", ["a" * 100_001], "limit is 100,000"),
+        ("detect_many", ["hoi"], "texts must be a list"),
+        ("detect_many", [["hoi", 3]], "texts[1] must be a string"),
+        ("detect_many", [["a"] * 10_001], "limit is 10,000"),
+        ("detect_many", [["a" * 100_000] * 200], "request body is too large"),
+        ("analyze", [{"path": "http://127.0.0.1:1/x"}], "fetches no files"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_input_is_refused_by_name(server, name, data, cause):
+    response = post(server, name, *data)
+    assert response.is_error
+    assert cause in response.json()["error"]
+
+
+def test_an_oversized_body_without_a_length_and_an_oversized_upload_are_refused(server):
+    chunks = (b" " * 2**20 for _ in range(17))
+    assert httpx.post(f"{server.url}/gradio_api/run/predict", content=chunks).status_code == 413
+    file = {"files": ("big.txt", b"a" * (51 * 2**20))}
+    assert httpx.post(f"{server.url}/gradio_api/upload", files=file).status_code == 413
+
+
+def test_callers_at_the_same_time_each_get_their_own_answer(server):
+    texts = [f"Ich han {number} Öpfel gchauft. " * (1 + number % 3 * 40) for number in range(48)]
+    with ThreadPoolExecutor(16) as threads:
+        answers = threads.map(lambda text: post(server, "analyze", text).json()["data"][0], texts)
+    assert [answer["hints"][2]["word"] for answer in answers] == [str(n) for n in range(48)]
+
+
+def test_the_examples_in_the_docs_run(server):
+    doc = (ROOT / "docs" / "api.md").read_text("utf-8").replace("http://127.0.0.1:7860", server.url)
+    (session,) = re.findall(r"```python\n(.*?)```", doc, re.DOTALL)
+    test = doctest.DocTestParser().get_doctest(session, {}, "api", None, 0)
+    assert doctest.DocTestRunner().run(test) == (0, len(test.examples))
+    for command, shown in re.findall(r"^\$ (curl.*?)\n([^ ].*?)\n", doc, re.DOTALL | re.MULTILINE):
+        printed = subprocess.run(command, shell=True, capture_output=True, text=True).stdout
+        assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+
+
+def test_mcp_offers_the_same_three_as_tools_that_return_json(phrase):
+    async def use(url):
+        async with (
+            streamable_http_client(url) as (read, write, _),
+            ClientSession(read, write) as mcp,
+        ):
+            await mcp.initialize()
+            tools = {tool.name for tool in (await mcp.list_tools()).tools}
+            text = {"text": phrase["gsw"]}
+            calls = {"predict": text, "analyze": text, "detect_many": {"texts": [phrase["gsw"]]}}
+            results = [await mcp.call_tool(name, arguments) for name, arguments in calls.items()]
+            return tools, results, await mcp.call_tool("analyze", {"text": "a" * 100_001})
+
+    with serving("--mcp") as server, ThreadPoolExecutor(1) as thread:
+        tools, results, refused = thread.submit(
+            asyncio.run, use(f"{server.url}/gradio_api/mcp/")
+        ).result()
+    assert tools == {"predict", "analyze", "detect_many"}
+    predicted, analyzed, many = (json.loads(result.content[0].text) for result in results)
+    assert (predicted[1], analyzed["label"], many[0]["label"]) == (phrase["de"], "gsw", "gsw")
+    assert refused.isError
+    assert "100,000" in refused.content[0].text
