@@ -70,3 +70,8 @@ def test_hints_stand_beside_their_words():
     assert mundart("hints", "chunsch hüt").stdout == "chunsch → kommst\thüt → heute\n"
     (hint,) = json.loads(mundart("hints", "--json", stdin="öppis").stdout)["hints"]
     assert (hint["start"], hint["end"], hint["de"]) == (0, 5, "etwas")
+
+
+def test_align_looks_a_paragraph_up_sentence_by_sentence(phrase):
+    found = json.loads(mundart("align", "--json", f"{phrase['gsw']} Mis Kamel hät Durscht.").stdout)
+    assert [match["de"] for match in found["sentences"]] == [phrase["de"], None]

@@ -19,6 +19,11 @@ STORED = [
     "Das isch für üs alli sicher möglich gsi.",
     "Chunsch du morn am Abig mit mir is Kino?",
     "Das Zimmer choschtet foifezwänzg Franke pro Stund.",
+    "Ich han am Mäntig am Morge en Termin bim Zahnarzt gha.",
+    "Er chunt nöd aber si chunt.",
+    "Ich nime es Gipfeli und zwei Bürli.",
+    "Dusse isch es hüt am Morge 5 Grad gsi.",
+    "De Kiosk hät am Abig zue.",
 ]
 
 
@@ -58,6 +63,15 @@ def test_sees_through_spelling(memory, text, row):
         "De Zug fahrt erscht am foif ab drü uf Gleis 21.",
         "Das Zimmer choschtet foifedriissg Franke pro Stund.",
         "Mis Sofa isch gääl.",
+        *(
+            f"Das isch für üs alli sicher {no} möglich gsi."
+            for no in ("nödd", "garnöd", "niiie", "nd")
+        ),
+        "Ich han am Sunntig am Morge en Termin bim Zahnarzt gha.",
+        "Er chunt aber si chunt nöd.",
+        "Ich nime zwei Gipfeli und es Bürli.",
+        "Dusse isch es hüt am Morge -5 Grad gsi.",
+        "De Kiosk hät am Abig offe.",
         "Kommst du morgen am Abend mit mir ins Kino?",
         "Kom je morgen met mij naar de kino?",
     ],
@@ -103,7 +117,7 @@ def test_pairs_from_a_file_carry_its_source_and_licence(tmp_path):
     assert (match.source, match.license) == ("mine.jsonl", "CC0-1.0")
 
 
-@pytest.mark.parametrize("pair", ["ab", ("a",), ("a", None)])
+@pytest.mark.parametrize("pair", ["ab", ("a",), ("a", None), {"gsw": "a", "de": "b"}])
 def test_a_broken_pair_is_refused(pair):
     with pytest.raises(mundart.MundartError, match="pair 2"):
         Memory.from_pairs([("a", "b"), pair])
@@ -116,3 +130,10 @@ def test_any_text_can_be_stored_and_asked(stored, text):
     scores = [match.similarity for match in memory.nearest(text, k=3)]
     assert scores == sorted(scores, reverse=True)
     assert all(0 <= score <= 1 for score in scores)
+
+
+@pytest.mark.parametrize(
+    ("text", "german"), [("merci vilmal", "Vielen Dank!"), ("wie gahts", "Wie geht's?")]
+)
+def test_the_first_phrases_that_a_newcomer_tries_are_found(text, german):
+    assert mundart.align(text).de == german
