@@ -153,6 +153,7 @@ def test_a_plain_post_and_gradio_give_the_same_answer(server, name):
         ("predict", [7], "text must be a string, not int"),
         ("predict", ["hoi", "../data/detector.npz"], "model must be"),
         ("predict", ["hoi", ["mundart"]], "model must be"),
+        ("translate", ["hoi"], "The endpoints are"),
         ("analyze", [["hoi"]], "text must be a string, not list"),
         ("analyze", ["a" * 100_001], "limit is 100,000"),
         ("detect_many", ["hoi"], "texts must be a list"),
