@@ -1,6 +1,7 @@
 """The contact scrubber: what it replaces, what it leaves, and its two guarantees."""
 
 import random
+import re
 import time
 import timeit
 
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mundart import clean
 from mundart.clean import scrub_pii
 
 CONTACTS = {
@@ -102,6 +104,14 @@ def test_is_idempotent_on_contacts_that_run_into_each_other():
         text = "".join(rng.choices(PIECES, k=rng.randint(2, 9)))
         once = scrub_pii(text)
         assert scrub_pii(once) == once, text
+
+
+def test_scanning_near_signs_finds_what_scanning_everything_does():
+    rng, everywhere = random.Random(1), re.compile(clean._CONTACT)
+    pieces = [*PIECES, "\t", *(one for many in CONTACTS.values() for one in many)]
+    for _ in range(20_000):
+        text = "".join(rng.choices(pieces, k=rng.randint(2, 9)))
+        assert scrub_pii(text) == everywhere.sub(lambda found: f"[{found.lastgroup}]", text)
 
 
 def repeated_units():
