@@ -6,6 +6,7 @@ import io
 import pickle
 import random
 import sys
+import zipfile
 
 import openpyxl
 import pyarrow as pa
@@ -164,3 +165,75 @@ def test_the_text_column_is_the_clear_one_or_an_error(save):
     for content, cause in [("a,b\nHoi du,Sali du\n", '"a", "b"'), ("text,text\na,b\n", "rename")]:
         with open_table(save(content)) as table, pytest.raises(DataError, match=cause):
             text_column(table)
+
+
+QUESTION = "Wie war es bei uns im Hotel"
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (
+            "frage,spruch\n" + "".join(f"{QUESTION},isch guet {'a' * n}\n" for n in range(30)),
+            "spruch",
+        ),
+        (f"name,frage,antwort\nAnna,{QUESTION},guet\nBeat,{QUESTION},schön\n", None),
+        ("Text,Antwort\n,isch guet gsi\n", "Antwort"),
+        ("Text,Spruch\n,isch guet gsi\n", None),
+        ("Nr,Text\n1,\n", "Text"),
+    ],
+)
+def test_repeated_and_empty_columns_are_not_the_text(save, content, expected):
+    with open_table(save(content)) as table:
+        if expected:
+            assert text_column(table) == expected
+        else:
+            with pytest.raises(DataError, match="--column"):
+                text_column(table)
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        ("Umfrage;Stand 2024;\nID;Antwort;Ort\n1;Hoi;Bern\n", "ID"),
+        ("Umfrage;Stand 2024;\nID;Spruch;Ort\n1;Hoi;Bern\n", "ID"),
+        ("Umfrage;Stand 2024\nName;Antwort;Ort\nAnna;Hoi;Bern\n", "Name"),
+        ("Export;Umfrage\nID;Text\n1;Hoi\n", "ID"),
+        ("Typ;Spruch;\ntext;Hoi;x\ntext;Sali;y\n", "Typ"),
+        ("Name;Alter;\nAnna;unbekannt;x\nBeat;34;\n", "Name"),
+    ],
+)
+def test_a_title_of_several_cells_is_not_the_header(save, content, first):
+    assert read(save(content))[0].columns[0] == first
+
+
+@pytest.mark.parametrize(
+    ("content", "doubtful"),
+    [
+        ("Chunsch hüt au\nIch komme später\n", True),
+        ("1;Hoi\n2;Sali\n", True),
+        ("gsw,Hoi\ngsw,Sali\n", True),
+        (f"Zeit,{QUESTION}?\n2024-05-01 12:00,guet\n", False),
+        ("Spruch,2024\nHoi,3\n", False),
+        (",0\n0,Hoi\n", False),
+    ],
+)
+def test_a_header_that_looks_like_data_is_doubted(save, content, doubtful):
+    assert read(save(content))[0].doubtful_header == doubtful
+
+
+def test_a_formula_needs_a_saved_value_which_may_be_empty(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Nr", "Text"], [1], [2, '=""']):
+        book.active.append(row)
+    book.active["B2"].number_format = "0.0"  # stored, but empty
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(DataError, match="line 3: the formula in B3"):
+        read(tmp_path / "t.xlsx")
+    with (
+        zipfile.ZipFile(tmp_path / "t.xlsx") as old,
+        zipfile.ZipFile(tmp_path / "u.xlsx", "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b'r="B3"', b'r="B3" t="str"'))
+    assert cells(tmp_path / "u.xlsx") == [[1, None], [2, None]]
