@@ -1,7 +1,8 @@
 """Keep the docs' tables equal to the measured results.
 
 A benchmark calls `save`. A doc marks a table's place with `<!-- table: RESULT.TABLE -->` and
-`<!-- /table -->`. Run this file to fill the places again.
+`<!-- /table -->`. Two tables are computed: `ledger.sources` and `derived.headline`.
+Run this file to fill the places again.
 """
 
 import json
@@ -33,8 +34,53 @@ def markdown(rows: list[dict]) -> str:
 
 
 def table(result: str, name: str) -> list[dict]:
-    if result != "ledger":
-        return json.loads((RESULTS / f"{result}.json").read_bytes())["tables"][name]
+    computed = {("ledger", "sources"): sources, ("derived", "headline"): headline}
+    if (result, name) in computed:
+        return computed[result, name]()
+    return json.loads((RESULTS / f"{result}.json").read_bytes())["tables"][name]
+
+
+def headline() -> list[dict]:
+    """The README's figures, each a cell of a measured table."""
+
+    def row(result: str, name: str, *first_cells: str) -> dict:
+        rows = table(result, name)
+        (found,) = (one for one in rows if tuple(one.values())[: len(first_cells)] == first_cells)
+        return found
+
+    def detectors(measure: str, cells: dict) -> tuple[str, str, str]:
+        ours, heliport, fasttext = (
+            cells[name].partition(" (")[0] for name in ("Mundart", "heliport", "fastText")
+        )
+        return measure, ours, f"heliport {heliport}; fastText {fasttext}"
+
+    def column(name: str, heading: str) -> dict:
+        return {one["detector"]: str(one[heading]) for one in table("detector", name)}
+
+    rows = row("detector", "setup")["rows"]
+    lookup = {way: row("lookup", "ranking", "wenker", way) for way in ("spelling", "RapidFuzz")}
+    hints = row("hints", "accuracy", "ArchiMob speech")
+    figures = [
+        detectors("F1 of `gsw` on everyday sentences", row("detector", "f1", "everyday")),
+        detectors(f"errors in {rows} rows", row("detector", "errors", "all", "whole rows")),
+        detectors("right on one to three words", row("detector", "length", "1–3")),
+        detectors("sentences a second, in batches", column("speed", "sentences a second")),
+        detectors("model on disk, MB", column("footprint", "model on disk, MB")),
+        (
+            "lookup: top-1 across Wenker spellings",
+            lookup["spelling"]["top-1"],
+            f"RapidFuzz {lookup['RapidFuzz']['top-1']}",
+        ),
+        (
+            "hints: words right in ArchiMob speech",
+            hints["right, of all words"],
+            f"copying the word {hints['copying, of all words']}",
+        ),
+    ]
+    return [dict(zip(("measure", "Mundart", "beside"), one, strict=True)) for one in figures]
+
+
+def sources() -> list[dict]:
     return [
         {
             "source": source,

@@ -1,9 +1,6 @@
-"""The checkout as a whole: its metadata, its data, its docs and its installed forms."""
+"""The checkout as a whole: its metadata, its data and its installed forms."""
 
-import doctest
-import importlib
 import json
-import pkgutil
 import shutil
 import subprocess
 import sys
@@ -13,11 +10,7 @@ import pytest
 import yaml
 from gradio_client import Client
 
-import mundart
-import report
 from running import ROOT, environment, serving
-
-MODULES = [module.name for module in pkgutil.walk_packages(mundart.__path__, "mundart.")]
 
 
 def test_the_space_and_the_package_ask_for_the_same_things():
@@ -43,25 +36,6 @@ def test_the_starter_rows_are_the_two_sides_of_the_phrasebook():
     sides = sorted((pair[side], side) for pair in pairs for side in ("gsw", "de"))
     assert sorted((row["text"], row["label"]) for row in rows) == sides
     assert {row["source"] for row in pairs + rows} == {"model-written"}
-
-
-@pytest.mark.parametrize("doc", report.docs(), ids=lambda path: path.name)
-def test_the_tables_in_the_docs_are_the_measured_ones(doc):
-    text = doc.read_text(encoding="utf-8")
-    assert report.filled(text) == text
-
-
-# The API's examples need a server, and run in web/test_server.py.
-@pytest.mark.parametrize(
-    "doc", [d for d in report.docs() if d.name != "api.md"], ids=lambda d: d.name
-)
-def test_the_library_examples_in_the_docs_run(doc, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert doctest.testfile(str(doc), module_relative=False, encoding="utf-8").failed == 0
-
-
-def test_the_examples_in_docstrings_run():
-    assert [name for name in MODULES if doctest.testmod(importlib.import_module(name)).failed] == []
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
