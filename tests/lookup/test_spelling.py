@@ -96,6 +96,13 @@ def test_a_match_names_the_words_that_differ(memory):
     assert (match.only_in_text, match.only_in_pair) == (("Theater",), ("Kino",))
 
 
+def test_joined_words_are_no_difference():
+    memory = Memory.from_pairs([("Hüt gö mer i d Stadt", "x"), ("Morn gömmer an See", "y")])
+    for text in ("Hüt gömmer id Stadt", "Morn gö mer an See"):
+        match = memory.align(text)
+        assert match.only_in_text == match.only_in_pair == ()
+
+
 def test_a_paragraph_is_looked_up_sentence_by_sentence(memory):
     found = memory.align_sentences(f"{STORED[3]} Hüt schneits wie verruckt!\n{STORED[5]}")
     assert [match and match.de for _, match in found] == ["de 3", None, "de 5"]
