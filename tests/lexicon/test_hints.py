@@ -37,6 +37,8 @@ def german(text):
         ("hani", "habe ich"),
         ("mondfinschternis", "Mondfinsternis"),
         ("Chinderzimmer", "Kinderzimmer"),
+        ("Gurke", "Gurke"),
+        ("bringunt", "bringen"),
     ],
 )
 def test_a_dialect_word_gets_its_german_form(word, de):
@@ -54,6 +56,17 @@ def test_a_dialect_word_gets_its_german_form(word, de):
         ("si isch geschter cho", 3, "gekommen"),
         ("si cha morn cho", 3, "kommen"),
         ("er schaffet z Basel", 2, "in"),
+        ("Mir gönd jetzt hei", 3, "heim"),
+        ("Ich gang hei", 1, "gehe"),
+        ("Ich gang hei", 2, "heim"),
+        ("Mir hei Hunger", 1, "haben"),
+        ("Mini Chind schlafed", 2, "schlafen"),
+        ("Si si geschter cho", 1, "sind"),
+        ("Si si geschter cho", 3, "gekommen"),
+        ("si isch z Fuess cho", 4, "gekommen"),
+        ("Ich ha de Schlüssel verlore", 2, "den"),
+        ("d Frau, wo det singt", 2, "die"),
+        ("d Stadt, wo mer wohned", 2, "wo"),
     ],
 )
 def test_neighbours_settle_an_ambiguous_word(text, position, de):
@@ -64,6 +77,15 @@ def test_german_words_names_and_numbers_get_themselves():
     text = "wir haben den Hund im Garten gesehen"
     assert german(text) == text.split()
     assert german("mit Okonkwo am 7.30")[1::2] == ["Okonkwo", "7.30"]
+
+
+def test_a_german_sentence_keeps_its_false_friends():
+    text = "Der Estrich im Keller muss noch trocknen"
+    assert german(text)[1:] == text.split()[1:]
+
+
+def test_a_sentence_in_another_language_gets_no_hints_and_its_neighbour_does():
+    assert german("I want to buy a house. Chunsch hüt?") == [None] * 6 + ["kommst", "heute"]
 
 
 @pytest.mark.parametrize("word", ["Gschnurpfli", "xqzvbnk", "你好"])
