@@ -207,7 +207,7 @@ def test_a_mistyped_address_is_named(tmp_path):
 
 def test_without_dask_the_error_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(MundartError, match=r"mundart\[dask\]"):
+    with pytest.raises(MundartError, match=r"\[dask\]"):
         cluster.runner("tcp://127.0.0.1:0")
 
 

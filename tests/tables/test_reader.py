@@ -222,14 +222,13 @@ def test_a_header_that_looks_like_data_is_doubted(save, content, doubtful):
     assert read(save(content))[0].doubtful_header == doubtful
 
 
-def test_a_formula_needs_a_saved_value_which_may_be_empty(tmp_path):
+def test_a_formula_gives_its_saved_value_which_may_be_empty_or_else_its_text(tmp_path):
     book = openpyxl.Workbook()
     for row in (["Nr", "Text"], [1], [2, '=""']):
         book.active.append(row)
     book.active["B2"].number_format = "0.0"  # stored, but empty
     book.save(tmp_path / "t.xlsx")
-    with pytest.raises(DataError, match="line 3: the formula in B3"):
-        read(tmp_path / "t.xlsx")
+    assert cells(tmp_path / "t.xlsx") == [[1, None], [2, '=""']]
     with (
         zipfile.ZipFile(tmp_path / "t.xlsx") as old,
         zipfile.ZipFile(tmp_path / "u.xlsx", "w") as new,
