@@ -89,6 +89,7 @@ def median_milliseconds(running: list[str]) -> float:
 
 def main(corpus: Path) -> None:
     load = milliseconds("hoi")
+    load_detector = milliseconds("das ist ein Satz")
     speech = read(corpus, "archimob-words")
     modern = {name: read(corpus, name) for name in MODERN}
     table = [accuracy("ArchiMob speech", judge_speech, speech)]
@@ -98,6 +99,7 @@ def main(corpus: Path) -> None:
     random.Random(0).shuffle(unlisted)
     times = {
         "first call, which loads the data": load,
+        "first call that needs the detector, which loads it": load_detector,
         "20 words of news, median": median_milliseconds([hint.word for hint in hinted]),
         "20 words that no list holds, median": median_milliseconds(unlisted),
     }
