@@ -118,16 +118,16 @@ def test_standard_german_is_reported_and_dropped_on_request(options, ids, files,
 
 
 def test_the_audit_finds_what_the_scrubber_leaves_without_quoting_it(files, out, build):
-    leaks = ["Mini Nummere isch 0791234567 gäll.", "Schriib a heiri (at) bispil punkt ch."]
+    leaks = ["Mini Nummere isch 0 79 123 45 67 gäll.", "Schriib a heiri (at) bispil punkt ch."]
     printed = build("--leipzig", standin.leipzig(files, standin.WEB + leaks))
     assert "| leipzig-gsw-web | 5 | 1 (rows 4) | 0 | 1 (rows 3) |" in card(out)
     assert "e-mail or handle 1, URL 0, phone 1" in printed
-    assert not any(leak in printed + card(out) for leak in ("0791234567", "heiri"))
+    assert not any(leak in printed + card(out) for leak in ("123 45 67", "heiri"))
 
 
 def test_the_seed_picks_the_audited_rows(files, out, build, monkeypatch):
     monkeypatch.setattr(audit, "SAMPLE_ROWS", 5)
-    package = standin.leipzig(files, ["Mini Nummere isch 0791234567 gäll."] * 50)
+    package = standin.leipzig(files, ["Mini Nummere isch 0 79 123 45 67 gäll."] * 50)
     samples = []
     for seed in (1, 1, 2):
         build("--leipzig", package, "--seed", seed)
