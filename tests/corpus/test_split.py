@@ -100,6 +100,31 @@ def test_a_shared_german_side_is_one_row_and_an_ambiguous_one_is_none(run):
     assert run(SMALL + more + unpaired(9, WIKIPEDIA)) == {TRAIN: 14, TEST: 6, PROBE: 12}
 
 
+def test_no_contact_reaches_a_file(run, out):
+    rows = [
+        row(f"Schriib {n} Mal a anna@example.org.", de=f"Ruf {n} Mal 079 555 01 23 an.")
+        for n in range(4)
+    ] + [row(f"Lueg {n} Mal uf www.example.org oder bi @anna.", LEIPZIG) for n in range(4)]
+    assert run(rows) == {TRAIN: 6, TEST: 2, PROBE: 4}
+    written = b"".join(contents(out).values())
+    assert not any(contact in written for contact in (b"anna", b"example", b"555 01"))
+    probed = {(pair["gsw"], pair["de"]) for pair in read(out / PROBE)}
+    assert ("Schriib 0 Mal a [EMAIL].", "Ruf 0 Mal [PHONE] an.") in probed
+
+
+def test_rows_that_differ_only_in_a_contact_are_one_row(run, out):
+    def corpus(phones):
+        texts = ("Lüt aa: {}", "Ruf an: {}", "Mini Nummere isch {}")
+        paired = [row(texts[0].format(one), de=texts[1].format(one)) for one in phones[:2]]
+        copies = [row(text.format(one), WIKIPEDIA) for text in texts for one in phones[2:]]
+        return pairs(10) + unpaired(4, LEIPZIG) + paired + copies
+
+    assert run(corpus([f"079 555 01 2{n}" for n in range(5)])) == {TRAIN: 6, TEST: 4, PROBE: 11}
+    raw = contents(out)
+    run(corpus(["[PHONE]"] * 5))
+    assert contents(out) == raw
+
+
 def test_one_source_is_enough(run):
     assert run(pairs(2) + unpaired(2, TATOEBA)) == {TRAIN: 2, TEST: 2, PROBE: 2}
 
