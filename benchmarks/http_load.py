@@ -16,7 +16,7 @@ import psutil
 import report
 
 sys.path.insert(0, str(report.ROOT / "tests"))
-from running import Server, serving
+from running import Server, serving, slow_file
 
 EMPTY_APP = """
 import gradio as gr
@@ -89,37 +89,23 @@ def endurance(ours: Server, texts: list[str]) -> list[dict]:
                 "after, s": 20 * third,
                 "requests": len(calls),
                 "someone else's answer": sum(not own for _, own in calls),
-                "server memory, MB": round(psutil.Process(ours.pid).memory_info().rss / 1e6),
+                "server memory, MB": megabytes(ours),
             }
         )
     return table
 
 
 def bystander(ours: Server, texts: list[str]) -> list[dict]:
-    big = ours.folder / "big.txt"
-    big.write_bytes("\n".join(random.Random(0).choices(texts, k=400_000)).encode())
-    config = httpx.get(f"{ours.url}/config").json()
-    choose = next(one["id"] for one in config["dependencies"] if one["api_name"] == "choose")
+    big = "\n".join(random.Random(0).choices(texts, k=400_000)).encode()
 
     def upload() -> None:
-        with big.open("rb") as file:
-            (path,) = httpx.post(f"{ours.url}/gradio_api/upload", files={"files": file}).json()
-        sent = {"path": path, "meta": {"_type": "gradio.FileData"}}
-        session = {"session_hash": "benchmark"}
-        httpx.post(
-            f"{ours.url}/gradio_api/queue/join",
-            json={"data": [sent], "fn_index": choose, **session},
-        )
-        assert (
-            "-tagged"
-            in httpx.get(f"{ours.url}/gradio_api/queue/data", params=session, timeout=60).text
-        )
+        assert "-tagged" in ours.tag("big.txt", big)
 
     long = " ".join(texts)[:100_000]
     burdens = {
         "nothing": lambda: time.sleep(1),
         "/analyze on 100,000 characters": lambda: Caller(ours)("analyze", long),
-        f"a {big.stat().st_size / 1e6:.0f} MB upload, tagged": upload,
+        f"a {len(big) / 1e6:.0f} MB upload, tagged": upload,
     }
     table = []
     for name, burden in burdens.items():
@@ -136,6 +122,46 @@ def bystander(ours: Server, texts: list[str]) -> list[dict]:
                 "slowest, ms": f"{max(times) * 1000:.0f}",
             }
         )
+    return table
+
+
+def visits(ours: Server, texts: list[str]) -> list[dict]:
+    """Each visit loads the page and types a sentence; every fiftieth, 100,000 characters."""
+    read, long, table = ours.callback("read"), " ".join(texts)[:100_000], []
+    with httpx.Client(base_url=ours.url, timeout=60) as browser:
+        for number in range(1, 10_001):
+            browser.get("/").raise_for_status()
+            text = texts[number % len(texts)] if number % 50 else long
+            call = {"data": [text], "fn_index": read, "session_hash": f"visit{number}"}
+            browser.post("/gradio_api/run/predict", json=call).raise_for_status()
+            if number in (100, 1000, 5000, 10_000):
+                table.append({"visits": f"{number:,}", "server memory, MB": megabytes(ours)})
+    return table
+
+
+def megabytes(server: Server) -> int:
+    return round(psutil.Process(server.pid).memory_info().rss / 1e6)
+
+
+def small_file() -> list[dict]:
+    table = []
+    for slow_jobs in (0, 2, 8):
+        with serving() as ours, ThreadPoolExecutor(8) as threads:
+            for _ in range(slow_jobs):
+                threads.submit(ours.tag, "slow.txt.gz", slow_file())
+            time.sleep(2)
+            started = time.perf_counter()
+            assert "-tagged" in ours.tag("small.csv", b"nr,text\n1,wo bisch\n2,Wo bist du?\n")
+            tagged = time.perf_counter()
+            ours.process.terminate()
+            ours.process.wait()
+            table.append(
+                {
+                    "slow jobs running": slow_jobs,
+                    "a two-row CSV, s": f"{tagged - started:.1f}",
+                    "stopping the server, s": f"{time.perf_counter() - tagged:.1f}",
+                }
+            )
     return table
 
 
@@ -157,7 +183,8 @@ def main(corpus: Path) -> None:
     with serving() as ours, serving(**EMPTY) as empty:
         tables = {"throughput": throughput(ours, empty, texts), "bystander": bystander(ours, texts)}
         tables["endurance"] = endurance(ours, texts)
-    report.save("http", tables | {"start": start_up()})
+        tables["visits"] = visits(ours, texts)
+    report.save("http", tables | {"small-file": small_file(), "start": start_up()})
 
 
 if __name__ == "__main__":

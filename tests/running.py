@@ -1,6 +1,9 @@
 """Run the real command line and the real app, each in a process of its own."""
 
+import gzip
+import json
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -10,8 +13,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import httpx
+import psutil
+
 ROOT = Path(__file__).resolve().parents[1]
 MUNDART = [sys.executable, "-m", "mundart"]
+# A Space listens on every address; a test must not.
+ON_A_SPACE = {"SYSTEM": "spaces", "SPACE_ID": "someone/mundart", "GRADIO_SERVER_NAME": "127.0.0.1"}
 
 
 def environment(**extra):
@@ -43,10 +51,47 @@ def eventually(check, seconds=60):
 class Server:
     url: str
     folder: Path  # its working, temporary and data folder, with its log
-    pid: int
+    process: subprocess.Popen
+
+    @property
+    def pid(self):
+        return self.process.pid
 
     def log(self):
         return (self.folder / "log").read_text()
+
+    def jobs(self):
+        children = psutil.Process(self.pid).children()
+        return [child for child in children if child.nice() > psutil.Process().nice()]
+
+    def callback(self, name):
+        events = httpx.get(f"{self.url}/config").json()["dependencies"]
+        return next(event["id"] for event in events if event["api_name"] == name)
+
+    def upload(self, name, content):
+        return httpx.post(f"{self.url}/gradio_api/upload", files={"files": (name, content)})
+
+    def tag(self, name, content):
+        """Upload a file as the page does, and return the report's HTML."""
+        (address,) = self.upload(name, content).json()
+        session = {"session_hash": secrets.token_hex(8)}
+        call = {"data": [{"path": address}], "fn_index": self.callback("choose"), **session}
+        httpx.post(f"{self.url}/gradio_api/queue/join", json=call)
+        stream = httpx.get(f"{self.url}/gradio_api/queue/data", params=session, timeout=60).text
+        (done,) = (line for line in stream.splitlines() if "process_completed" in line)
+        return json.loads(done.removeprefix("data:"))["output"]["data"][1]
+
+
+def slow_file():
+    """Small on disk, and most of a minute to tag."""
+    return gzip.compress(b"hoi\n" * 2**20) * 55
+
+
+def app_after(code):
+    """The command that starts the app after running some code in its process."""
+    start = "from mundart.cli.main import main; sys.exit(main(['serve', *sys.argv[1:]]))"
+    path = f"import sys; sys.path[:0] = {[str(ROOT / 'vendor'), str(ROOT / 'tests')]}"
+    return sys.executable, "-c", f"{path}\n{code}\n{start}"
 
 
 @contextmanager
@@ -62,7 +107,7 @@ def serving(*args, command=(sys.executable, ROOT / "app.py"), **env):
             stdout=log,
             stderr=log,
         )
-        server = Server(f"http://127.0.0.1:{port}", Path(name), process.pid)
+        server = Server(f"http://127.0.0.1:{port}", Path(name), process)
         try:
             eventually(lambda: "Running on" in server.log() or process.poll() is not None)
             assert process.poll() is None, server.log()

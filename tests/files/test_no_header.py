@@ -34,5 +34,4 @@ def test_the_command_stops_and_offers_no_header(source, capsys):
 
 
 def test_an_upload_has_every_row_tagged(source):
-    _, column = uploads.columns_of(source)
-    assert uploads.tag_upload(source, column, source.parent)[1].rows == len(TEXTS)
+    assert uploads.tag_upload(source, None, source.parent).summary.rows == len(TEXTS)

@@ -3,29 +3,19 @@
 import csv
 import gzip
 import json
-import os
-import shutil
+import re
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from running import serving
+from hub_standin import serve_hub
+from running import ON_A_SPACE, eventually, serving, slow_file
 
 MARKUP = "<img src=x onerror=window.ran=1> <b>fett</b> ${window.ran=1} {{7*7}} `x`"
 GSW, DE = "Mir gönd hüt no go schwümme", "Wir gehen heute noch schwimmen"
 expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    if not chromium:
-        reason = "no Chromium: put `chromium` on PATH, or set CHROMIUM to its path"
-        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(reason)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module")
@@ -151,10 +141,38 @@ def test_a_spreadsheet_is_tagged_and_only_its_owner_can_find_the_result(visit, s
     assert list(csv.reader(lines, delimiter=";"))[1][:4] == ["007", GSW, DE, "gsw"]
 
     folder = download.value.url.rsplit("/", 1)[0]
-    assert len(folder.rsplit("/", 1)[1]) >= 32
+    assert re.search("=[0-9a-f]{32}/", folder)
     for listing in (folder, folder.rsplit("/", 1)[0]):
-        assert httpx.get(listing).status_code == 403
+        assert httpx.get(listing).status_code == 404
     assert "umfrage" not in httpx.get(f"{server.url}/config").text + server.log()
+
+
+def test_a_file_that_is_taken_back_does_not_hold_up_the_next(visit, server):
+    page = visit()
+    upload(page, "slow.txt.gz", slow_file())
+    eventually(lambda: page.wait_for_timeout(20) or server.jobs())
+    page.locator("#upload").get_by_role("button", name="Clear").click()
+    upload(page, "quick.txt", GSW.encode())
+    expect(page.locator("#report")).to_contain_text(GSW)
+    assert not server.jobs()
+
+
+def test_on_a_space_the_page_asks_no_other_host(browser):
+    with serve_hub({}, "refuse") as hub, serving(HF_ENDPOINT=hub, **ON_A_SPACE) as server:
+        page, outside = browser.new_page(), []
+        page.route(
+            lambda url: urlsplit(url).hostname != "127.0.0.1",
+            lambda route: outside.append(route.request.url) or route.abort(),
+        )
+        page.goto(server.url, wait_until="networkidle")
+        page.locator("#text textarea").fill(GSW)
+        expect(page.locator("#result h2")).to_be_visible()
+        upload(page, "chat.txt", GSW.encode())
+        expect(page.locator("#report")).to_contain_text(GSW)
+        page.get_by_text("Use via API").click()
+        expect(page.get_by_text("/detect_many").first).to_be_visible()
+        page.close()
+    assert outside == []
 
 
 def test_about_has_the_plot_the_limits_and_the_credits(visit):

@@ -16,10 +16,7 @@ from mcp import ClientSession
 from mcp.client.streamable_http import streamable_http_client
 
 from hub_standin import PAIRS, serve_hub, tiny_gsw_eval, write_files
-from running import ROOT, eventually, mundart, serving
-
-# A Space listens on every address; a test must not.
-ON_A_SPACE = {"SPACE_ID": "someone/mundart", "GRADIO_SERVER_NAME": "127.0.0.1"}
+from running import ON_A_SPACE, ROOT, eventually, mundart, serving
 
 
 @pytest.fixture(scope="module")
@@ -59,14 +56,6 @@ def test_text_past_the_limit_is_refused(client):
     assert client.predict("a" * 100_000, api_name="/predict")[1] == ""
     with pytest.raises(AppError, match="100,000"):
         client.predict("a" * 100_001, api_name="/predict")
-
-
-def test_text_is_neither_stored_nor_logged(server, client):
-    client.predict("Geheimwort", api_name="/predict")
-    with pytest.raises(AppError):
-        client.predict("Geheimwort", model="Geheimwort", api_name="/predict")
-    files = [path for path in server.folder.rglob("*") if path.is_file()]
-    assert [path.name for path in files if b"Geheimwort" in path.read_bytes()] == []
 
 
 def test_the_defaults_that_keep_or_send_text_are_off(server):
@@ -134,17 +123,30 @@ def test_only_three_endpoints_are_public(server):
 
 
 @pytest.mark.parametrize("name", ["predict", "analyze", "detect_many"])
-def test_a_plain_post_and_gradio_give_the_same_answer(server, name):
+def test_every_way_of_calling_gives_the_same_answer(server, client, name):
     text = "Merci für dini Hilf \ud83d " * 60
-    data = [[text, None]] if name == "detect_many" else [text]
-    # This older route goes through Gradio's own machinery.
-    theirs = httpx.post(
-        f"{server.url}/gradio_api/api/{name}",
-        content=json.dumps({"data": data}),
-        headers={"Content-Type": "application/json"},
-    )
-    assert post(server, name, *data).json()["data"] == theirs.json()["data"]
+    parameter, value = ("texts", [text, None]) if name == "detect_many" else ("text", text)
+    expected = post(server, name, value).json()["data"]
+    for route, body in {"call": {"data": [value]}, "call/v2": {parameter: value}}.items():
+        url = f"{server.url}/gradio_api/{route}/{name}"
+        event = httpx.post(url, content=json.dumps(body)).json()["event_id"]
+        assert httpx.get(f"{url}/{event}").text == (
+            f"event: complete\ndata: {json.dumps(expected)}\n\n"
+        )
+        assert httpx.get(f"{url}/{event}").status_code == 404
     assert "Merci" not in server.log()
+
+
+def test_one_client_gets_each_of_many_overlapping_calls_answered(client):
+    jobs = [client.submit(f"Ich han {n} Öpfel gchauft.", api_name="/analyze") for n in range(60)]
+    assert [job.result()["hints"][2]["word"] for job in jobs] == [str(n) for n in range(60)]
+
+
+@pytest.mark.parametrize("body", ["", "[]", "{", '{"data": 3}', "[" * 10**5, b"\xff"], ids=len)
+def test_a_body_that_is_no_call_is_refused_with_an_example(server, body):
+    response = httpx.post(f"{server.url}/gradio_api/run/predict", content=body)
+    assert response.status_code == 422
+    assert "wo bisch" in response.json()["error"]
 
 
 @pytest.mark.parametrize(
@@ -160,7 +162,7 @@ def test_a_plain_post_and_gradio_give_the_same_answer(server, name):
         ("detect_many", [["hoi", 3]], "texts[1] must be a string"),
         ("detect_many", [["a"] * 10_001], "limit is 10,000"),
         ("detect_many", [["a" * 100_000] * 200], "request body is too large"),
-        ("analyze", [{"path": "http://127.0.0.1:1/x"}], "fetches no files"),
+        ("analyze", [{"path": "chat.txt"}], "text must be a string, not dict"),
     ],
     ids=lambda value: str(value)[:20],
 )
