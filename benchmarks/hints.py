@@ -1,111 +1,164 @@
-"""Measure the word hints against copying each word: python benchmarks/hints.py CORPUS"""
+"""Measure the word hints beside copying each word: python benchmarks/hints.py CORPUS"""
 
-import random
+import json
+import re
 import statistics
+import subprocess
 import sys
-import time
-from collections import Counter
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
+
+import simplemma
 
 import report
 from mundart.lexicon.hints import Hint, hints
 from mundart.rows import read_jsonl
-from mundart.text import plain, words
+from mundart.text import plain
 
-MODERN = ("tatoeba", "ntrex", "xsid")
-SENTENCE_WORDS = 20
+SETS = ("chat", "blogs", "web")
+RELEASE_0_1 = "fffc805"  # whose hints were rules
+BINS, ROUNDS = 10, 5
+ARTICLES = re.compile(r"(d)(?:er|ie|as|en|em|es)|(ein)(?:e[nmrs]?)?")
+Judged = list[tuple[Hint, list[str]]]  # each labelled word's hint and its right readings
 
-
-def read(corpus: Path, name: str) -> list[dict]:
-    return [row for _, row in read_jsonl(corpus / "pairs" / f"{name}.dev.jsonl", ())]
-
-
-def copies(text: str) -> list[Hint]:
-    return [Hint(word[0], *word.span(), word[0], "copy") for word in words(text)]
-
-
-def judge_speech(rows: list[dict], method) -> list[tuple[str | None, bool]]:
-    """Each running word's source, and whether its hint equals the German word."""
-    judged = []
-    for row in rows:
-        by_start = {hint.start: hint for hint in method(" ".join(w for w, _ in row["words"]))}
-        start = 0
-        for word, german in row["words"]:
-            hint = by_start.get(start)
-            given = hint is not None and hint.de is not None
-            judged.append(
-                (hint.source, plain(hint.de) == plain(german)) if given else (None, False)
-            )
-            start += len(word) + 1
-    return judged
+TIMING = """
+import json, statistics, sys, time
+started = time.perf_counter()
+import mundart
+mundart.hints("hoi zäme, chömed er hüt au as Seenachtsfäscht?")
+first = time.perf_counter() - started
+megabytes = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1024
+def seconds(text):
+    started = time.perf_counter()
+    mundart.hints(text)
+    return time.perf_counter() - started
+messages = json.load(sys.stdin)
+words = " ".join(messages).split()
+rate = len(words) / sum(map(seconds, messages))
+twenty = statistics.median(seconds(" ".join(words[at : at + 20])) for at in range(0, 4000, 20))
+print(json.dumps([rate, twenty * 1000, first, megabytes]))
+"""
 
 
-def judge_sentences(rows: list[dict], method) -> list[tuple[str | None, bool]]:
-    """Each word's source, and whether all of its hint occurs in the German side."""
-    judged = []
-    for row in rows:
-        german = {plain(word[0]) for word in words(row["de"])}
-        for hint in method(row["gsw"]):
-            judged.append((hint.source, bool(hint.de) and set(plain(hint.de).split()) <= german))
-    return judged
+def read(path: Path) -> list[dict]:
+    return [row for _, row in read_jsonl(path, ())]
 
 
-def accuracy(name: str, judge, rows: list[dict]) -> dict:
-    judged = judge(rows, hints)
-    right = sum(correct for _, correct in judged)
-    given = sum(source is not None for source, _ in judged)
-    return {
-        "text": name,
-        "words": len(judged),
-        "given a hint": f"{given / len(judged):.1%}",
-        "right, of all words": f"{right / len(judged):.1%}",
-        "right, of hints given": f"{right / given:.1%}",
-        "copying, of all words": f"{statistics.mean(ok for _, ok in judge(rows, copies)):.1%}",
-    }
+@cache
+def dictionary_forms(word: str) -> set[str]:
+    if article := ARTICLES.fullmatch(word):
+        return {f"article {article.lastindex}"}
+    return {word} | {simplemma.lemmatize(w, "de").casefold() for w in (word, word.capitalize())}
 
 
-def by_source(judged: list[tuple[str | None, bool]]) -> list[dict]:
-    given = Counter(source for source, _ in judged if source)
-    right = Counter(source for source, correct in judged if correct)
-    return [
-        {"source": source, "hints": count, "right": f"{right[source] / count:.1%}"}
-        for source, count in given.most_common()
-    ]
-
-
-def milliseconds(text: str) -> float:
-    """Processor time, which other work on the machine disturbs less than the clock."""
-    start = time.thread_time()
-    hints(text)
-    return 1000 * (time.thread_time() - start)
-
-
-def median_milliseconds(running: list[str]) -> float:
-    starts = range(0, len(running) - SENTENCE_WORDS, SENTENCE_WORDS)
-    return statistics.median(
-        milliseconds(" ".join(running[at : at + SENTENCE_WORDS])) for at in starts
+def is_right(hint: str | None, readings: list[str], same: Callable = dictionary_forms) -> bool:
+    """Whether the hint is one of the readings, word by word, whatever the endings."""
+    got, *wanted = (re.findall(r"[^\W_]+", one.casefold()) for one in (hint or "", *readings))
+    return any(
+        len(got) == len(one) and all(same(a) & same(b) for a, b in zip(got, one, strict=True))
+        for one in wanted
     )
 
 
-def main(corpus: Path) -> None:
-    load = milliseconds("hoi")
-    load_detector = milliseconds("das ist ein Satz")
-    speech = read(corpus, "archimob-words")
-    modern = {name: read(corpus, name) for name in MODERN}
-    table = [accuracy("ArchiMob speech", judge_speech, speech)]
-    table += [accuracy(f"{name} pairs", judge_sentences, rows) for name, rows in modern.items()]
-    hinted = [hint for row in modern["ntrex"] for hint in hints(row["gsw"])]
-    unlisted = sorted({h.word.lower() for h in hinted if h.source in (None, "sound changes")})
-    random.Random(0).shuffle(unlisted)
-    times = {
-        "first call, which loads the data": load,
-        "first call that needs the detector, which loads it": load_detector,
-        "20 words of news, median": median_milliseconds([hint.word for hint in hinted]),
-        "20 words that no list holds, median": median_milliseconds(unlisted),
+def judged(rows: list[dict]) -> Iterator[tuple[Hint, list[str]]]:
+    for row in rows:
+        found = {(hint.start, hint.end): hint for hint in hints(row["text"])}
+        for start, end, readings in row["words"]:
+            if readings:
+                blank = Hint(row["text"][start:end], start, end, None, None)
+                yield found.get((start, end), blank), readings
+
+
+def best_two(hint: Hint) -> list[str]:
+    return list(filter(None, (hint.de, *hint.alternatives)))[:2]
+
+
+def calibration_error(pairs: Judged) -> float:
+    gaps: defaultdict[int, float] = defaultdict(float)
+    for hint, readings in pairs:
+        right = any(is_right(best, readings) for best in best_two(hint)[:1])
+        gaps[min(int(hint.confidence * BINS), BINS - 1)] += hint.confidence - right
+    return sum(map(abs, gaps.values())) / len(pairs)
+
+
+def accuracy(name: str, pairs: Judged) -> dict:
+    def share(test: Callable[[Hint, list[str]], object]) -> str:
+        return f"{statistics.mean(bool(test(*pair)) for pair in pairs):.1%}"
+
+    dialect = [hint for hint, _ in pairs if hint.de and plain(hint.de) != plain(hint.word)]
+    return {
+        "text": name,
+        "words": f"{len(pairs):,}",
+        "right": share(lambda hint, de: is_right(hint.de, de)),
+        "wrong": share(lambda hint, de: hint.de and not is_right(hint.de, de)),
+        "right with its ending": share(lambda hint, de: is_right(hint.de, de, lambda w: {w})),
+        "among the first two": share(lambda hint, de: any(is_right(r, de) for r in best_two(hint))),
+        "calibration error": f"{calibration_error(pairs):.3f}",
+        "dialect hints with English": f"{statistics.mean(bool(h.en) for h in dialect):.1%}",
+        "copying the word": share(lambda hint, de: is_right(hint.word, de)),
     }
-    speed = [{"task": task, "processor ms": round(ms, 2)} for task, ms in times.items()]
-    sources = by_source(judge_speech(speech, hints))
-    report.save("hints", {"accuracy": table, "sources": sources, "speed": speed})
+
+
+def speech(rows: list[dict]) -> dict:
+    """People gave these labels, one for each word, and the hint must equal it."""
+    right, copied = [], []
+    for row in rows:
+        by_start = {hint.start: hint.de for hint in hints(" ".join(w for w, _ in row["words"]))}
+        start = 0
+        for word, german in row["words"]:
+            right.append(plain(by_start.get(start) or "") == plain(german))
+            copied.append(plain(word) == plain(german))
+            start += len(word) + 1
+    shares = (f"{statistics.mean(column):.1%}" for column in (right, copied))
+    columns = ("text", "words", "right with its ending", "copying the word")
+    return dict(zip(columns, ("ArchiMob speech", f"{len(right):,}", *shares), strict=True))
+
+
+def speed(messages: list[str]) -> list[dict]:
+    """In new processes that take turns, so that each meets the messages for the first time."""
+
+    def timed(checkout: Path) -> list[float]:
+        done = subprocess.run(
+            [sys.executable, "-c", TIMING],
+            input=json.dumps(messages).encode(),
+            cwd=checkout / "vendor",
+            stdout=subprocess.PIPE,
+            check=True,
+        )
+        return json.loads(done.stdout)
+
+    with tempfile.TemporaryDirectory() as old:
+        archive = subprocess.check_output(["git", "archive", RELEASE_0_1], cwd=report.ROOT)
+        subprocess.run(["tar", "-x", "-C", old], input=archive, check=True)
+        checkouts = {"the model": report.ROOT, "the rules of release 0.1": Path(old)}
+        rounds = [list(map(timed, checkouts.values())) for _ in range(ROUNDS)]
+    table = []
+    for name, runs in zip(checkouts, zip(*rounds, strict=True), strict=True):
+        rate, twenty, first, megabytes = map(statistics.median, zip(*runs, strict=True))
+        table.append(
+            {
+                "hints by": name,
+                "words a second": f"{rate:,.0f}",
+                "20 words, ms": f"{twenty:.1f}",
+                "first hint, s": f"{first:.2f}",
+                "memory, MB": round(megabytes),
+            }
+        )
+    return table
+
+
+def main(corpus: Path) -> None:
+    rows = {name: read(corpus / "words" / f"{name}.dev.jsonl") for name in SETS}
+    messages = [row["text"] for name in SETS for row in rows[name]]
+    tables = {
+        "accuracy": [accuracy(name, list(judged(rows[name]))) for name in SETS],
+        "speech": [speech(read(corpus / "pairs" / "archimob-words.dev.jsonl"))],
+        "speed": speed(messages),
+    }
+    report.save("hints", tables)
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ def headline() -> list[dict]:
 
     rows = row("detector", "setup")["rows"]
     lookup = {way: row("lookup", "ranking", "wenker", way) for way in ("spelling", "RapidFuzz")}
-    hints = row("hints", "accuracy", "ArchiMob speech")
+    hints = row("hints", "accuracy", "chat")
     figures = [
         detectors("F1 of `gsw` on everyday sentences", row("detector", "f1", "everyday")),
         detectors(f"errors in {rows} rows", row("detector", "errors", "all", "whole rows")),
@@ -72,9 +72,9 @@ def headline() -> list[dict]:
             f"RapidFuzz {lookup['RapidFuzz']['top-1']}",
         ),
         (
-            "hints: words right in ArchiMob speech",
-            hints["right, of all words"],
-            f"copying the word {hints['copying, of all words']}",
+            "hints: words right in chat (model-labelled)",
+            hints["right"],
+            f"copying the word {hints['copying the word']}",
         ),
     ]
     return [dict(zip(("measure", "Mundart", "beside"), one, strict=True)) for one in figures]

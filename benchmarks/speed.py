@@ -125,6 +125,7 @@ def library(inputs: Inputs, tiny: Path) -> list[dict]:
             "texts",
         ),
         "`hints`": (mundart.hints, *text),
+        "`normalize`": (mundart.normalize, *text),
         "`analyze`, the page's answer": (partial(analyze, memory=memory), *text),
         "`tag_files`, CSV, one job": (tag, inputs.csv, 10_000, "rows"),
         "`eval.scorecard`": (
@@ -159,6 +160,7 @@ def command_line(inputs: Inputs, tiny: Path) -> list[dict]:
         piped("`detect`", 10_000, "detect"),
         piped("`align`", 1_000, "align"),
         piped("`hints`", 1_000, "hints"),
+        piped("`normalize`", 1_000, "normalize"),
         timed("`tag`, CSV", tag, inputs.csv, 10_000, "rows"),
         timed("`eval`", partial(command, "eval"), inputs.jsonl, 10_000, "rows"),
         piped("`detect`, tiny model", 10_000, "detect", "--model", tiny),

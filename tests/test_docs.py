@@ -32,6 +32,7 @@ LEFT_OUT = {
     "make ": "installs packages from the internet",
     "pip install ": "installs packages from the internet",
     "hf ": "needs the Hub and a Space",
+    "mundart train-hints ": "needs the private corpus",
     "python benchmarks/": "needs the private corpus",
 }
 
@@ -143,6 +144,7 @@ def test_the_shell_examples_that_cannot_run_parse(command, tmp_path):
     # Both pip and hf refuse an unknown option even when they are asked for help.
     dry_run = {
         "make": ["make", "--dry-run", *args],
+        "mundart": [*MUNDART, *args, "--help"],
         "pip": [sys.executable, "-m", "pip", *args, "--help"],
         "hf": [sys.executable, "-m", "huggingface_hub.cli.hf", *args, "--help"],
     }[program]

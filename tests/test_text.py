@@ -7,7 +7,7 @@ from itertools import groupby
 import pytest
 
 import mundart
-from mundart.lexicon.folds import bare
+from mundart.lexicon.forms import form_of
 from mundart.lookup.meaning import gist
 from mundart.lookup.sounds import sounds
 from mundart.text import char_ngrams, normalize, plain
@@ -52,7 +52,7 @@ def test_a_longer_run_of_any_mark_is_split_and_loses_nothing():
 
 
 @pytest.mark.parametrize("marks", MARKS.values(), ids=MARKS)
-@pytest.mark.parametrize("fold", [plain, bare, sounds, lambda text: next(char_ngrams(text))])
+@pytest.mark.parametrize("fold", [plain, form_of, sounds, lambda text: next(char_ngrams(text))])
 def test_no_fold_hands_python_a_long_run_to_sort(fold, marks, monkeypatch):
     real = unicodedata.normalize
 

@@ -100,6 +100,11 @@ def test_nothing_is_left_of_a_call_answered_refused_or_never_collected(server):
     with ThreadPoolExecutor(1) as thread:
         thread.submit(asyncio.run, use_mcp()).result()
     api, client = f"{server.url}/gradio_api", Client(server.url)
+    for params in ({"name": "analyze", "arguments": TEXT}, {"name": TEXT}, TEXT):
+        call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+        httpx.post(
+            f"{api}/mcp/", json=call, headers={"Accept": "application/json, text/event-stream"}
+        )
     event = httpx.post(f"{api}/call/analyze", json={"data": [TEXT]}).json()["event_id"]
     with httpx.Client(timeout=60) as kept_alive:
         for text in (TEXT, TEXT * 100, TEXT * 1000, TEXT * 4000, [TEXT]):

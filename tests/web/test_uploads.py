@@ -27,8 +27,8 @@ def test_uploads_go_when_the_server_stops_and_old_ones_when_the_next_starts(tmp_
 
 
 def test_a_small_file_passes_slow_ones_and_a_stop_ends_them():
-    with serving() as server, ThreadPoolExecutor(4) as threads:
-        slow = [threads.submit(server.tag, "slow.txt.gz", slow_file()) for _ in range(4)]
+    with serving() as server, ThreadPoolExecutor(9) as threads:
+        slow = [threads.submit(server.tag, "slow.txt.gz", slow_file()) for _ in range(9)]
         eventually(lambda: sum(job.nice() == 19 for job in server.jobs()) == 2)
         assert "small-tagged.csv" in server.tag("small.csv", SMALL)
         assert not any(job.done() for job in slow)
