@@ -148,6 +148,7 @@ def test_an_ambiguous_word_offers_its_other_reading_and_is_less_sure():
         ("hämmer no Brot?", 0, "have we"),
         ("ich cha nüme", 2, "no longer"),
         ("uf em Chuchitisch", 2, "kitchen table"),
+        ("das isch e Vogellandig gsi", 3, "bird + landing"),
         ("de Maa, wo det staht", 2, "who / which"),
         ("das isch sin Hund", 2, "his"),
         ("mit em Okonkwo am 7.30", 2, "Okonkwo"),
