@@ -116,13 +116,13 @@ def usage(capsys):
 def test_the_reference_has_every_export_and_each_command_s_options(usage):
     text = read(ROOT / "docs" / "usage.md")
     assert [name for name in mundart.__all__ if f"`{name}" not in text] == []
-    for subcommand, row in re.findall(r"^\| `mundart ([a-z ]+)(.*)", text, re.MULTILINE):
+    for subcommand, row in re.findall(r"^\| `mundart ([a-z -]+)(.*)", text, re.MULTILINE):
         assert options(row) == options(usage(subcommand)) - {"-h"}, subcommand
 
 
 @each(PAGES)
 def test_commands_named_in_the_text_exist(page, usage):
-    for subcommand, rest in re.findall(r"`mundart ((?:corpus )?[a-z]+)([^`]*)`", prose(page)):
+    for subcommand, rest in re.findall(r"`mundart ((?:corpus )?[a-z-]+)([^`]*)`", prose(page)):
         assert options(rest) <= options(usage(subcommand)) | {"--help"}
     for script in re.findall(r"`python (\S+\.py)", prose(page)):
         assert (ROOT / script).is_file()

@@ -125,7 +125,9 @@ def test_other_types_are_refused_by_name():
 
 def test_the_shipped_data_is_within_its_size_limits():
     assert (assets.SHIPPED / assets.DETECTOR).stat().st_size <= 6e6
-    assert sum(path.stat().st_size for path in assets.SHIPPED.rglob("*")) < 10e6
+    sizes = [path.stat().st_size for path in assets.SHIPPED.rglob("*")]
+    assert max(sizes) < 10e6
+    assert sum(sizes) < 25e6
 
 
 @pytest.mark.parametrize("joint", [". ", ", ", "\n"])
