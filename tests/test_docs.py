@@ -116,7 +116,9 @@ def usage(capsys):
 def test_the_reference_has_every_export_and_each_command_s_options(usage):
     text = read(ROOT / "docs" / "usage.md")
     assert [name for name in mundart.__all__ if f"`{name}" not in text] == []
-    for subcommand, row in re.findall(r"^\| `mundart ([a-z -]+)(.*)", text, re.MULTILINE):
+    for subcommand, row in re.findall(
+        r"^\| `mundart ([a-z]+(?:[ -][a-z]+)*)(.*)", text, re.MULTILINE
+    ):
         assert options(row) == options(usage(subcommand)) - {"-h"}, subcommand
 
 
